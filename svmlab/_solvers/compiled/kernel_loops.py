@@ -129,10 +129,10 @@ def gram_rows(
     formula: Formula, tiles: Floats, points: Floats, start: int, stop: int, out: Floats
 ) -> None:
     """Fill whole rows. With few features, a value costs less to work out again than to mirror."""
-    width, last = out.shape[1], stop - 1
+    width, last, centres = out.shape[1], stop - 1, points[:stop]
     for j in range(start, stop, 4):
         for tile in range(len(tiles)):
-            a, b, c, d = _four_columns(formula, tiles, tile, points[:stop], j)
+            a, b, c, d = _four_columns(formula, tiles, tile, centres, j)
             store(out, j * width + tile * WIDTH, a)
             store(out, min(j + 1, last) * width + tile * WIDTH, b)
             store(out, min(j + 2, last) * width + tile * WIDTH, c)

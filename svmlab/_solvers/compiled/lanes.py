@@ -39,7 +39,8 @@ def _intrinsic(function: Callable[..., Any]) -> Any:
 
 
 def inlined(function: Function) -> Function:
-    return cast(Function, numba.njit(forceinline=True, error_model="numpy")(function))
+    """For a function in an inner loop. It may not allocate, and so need not count references."""
+    return cast(Function, numba.njit(forceinline=True, error_model="numpy", _nrt=False)(function))
 
 
 class _LanesType(types.Type):
