@@ -99,8 +99,9 @@ class Kernel(ABC):
         return np.concatenate([np.diag(self._gram(block, block)) for block in blocks])
 
     def _sums(self, X: Points, centres: Points, weights: Floats) -> Floats:
-        """Return Σⱼ weightsⱼ k(x, centresⱼ) for each x in `X`, a block of rows at a time."""
-        sums, rows = np.empty(X.shape[0]), max(16, _BLOCK_VALUES // max(1, len(weights)))
+        """Return K(X, centres) @ weights, a block of rows at a time. `weights` may be a matrix."""
+        sums = np.empty((X.shape[0], *weights.shape[1:]))
+        rows = max(16, _BLOCK_VALUES // max(1, len(weights)))
         for start in range(0, len(sums), rows):
             sums[start : start + rows] = self._gram(X[start : start + rows], centres) @ weights
         return sums
@@ -135,7 +136,7 @@ class Linear(Kernel):
         return inner_products(X, Z)
 
     def _sums(self, X: Points, centres: Points, weights: Floats) -> Floats:
-        return np.asarray(X @ (weights @ centres))
+        return np.asarray(X @ (weights.T @ centres).T)
 
     def _diagonal(self, X: Points) -> Floats:
         return squared_lengths(X)
@@ -260,10 +261,11 @@ class Spectrum(Kernel):
         return K
 
     def _sums(self, X: Points, centres: Points, weights: Floats) -> Floats:
-        w = {u: weights[rows] @ counts for u, (rows, counts) in self._counts(centres).items()}
-        sums = np.zeros(len(X))
+        w = {u: counts @ weights[rows] for u, (rows, counts) in self._counts(centres).items()}
+        sums = np.zeros((len(X), *weights.shape[1:]))
         for substring, (rows, counts) in self._counts(X).items():
-            sums[rows] += np.multiply(counts, w.get(substring, 0.0))
+            if substring in w:
+                sums[rows] += np.multiply.outer(counts, w[substring])
         return sums
 
 

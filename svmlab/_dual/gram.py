@@ -11,7 +11,7 @@ from svmlab._support.record import Floats, Indices
 from svmlab.kernels import Kernel, Linear, Precomputed
 
 BLOCK_VALUES = 1 << 18
-ROW_PADDING = 8  # the compiled loops read so many entries at once
+ROW_PADDING = 16  # the compiled loops read up to so many entries at once
 FULLY_CHECKED_POINTS = 1_000
 # Far above rounding error, which is all that a valid kernel shows.
 NEGLIGIBLE = 1e-9

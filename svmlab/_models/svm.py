@@ -21,27 +21,38 @@ COMPILE_ABOVE = 50_000_000  # kernel values; fewer take NumPy less time than loa
 
 @dataclass(frozen=True, eq=False)
 class Scorer(Record):
-    """All that is needed to compute f(x)."""
+    """All that is needed to compute f(x), for one solution or, a column each, for several."""
 
     placement: Placement
     centres: Points
     weights: Floats
-    offset: float
-    resolution: float
+    offset: float | Floats
+    resolution: float | Floats
     compiled: bool
 
     @classmethod
     def of(
         cls, problem: DualProblem, solution: Solution, placement: Placement, solver: str
     ) -> "Scorer":
-        beta = solution.beta * (solution.w_norm_squared > 0)
+        one = cls.of_several(problem, [solution], placement, solver)
+        numbers = one.weights[:, 0], solution.b, solution.resolution
+        return cls(one.placement, one.centres, *numbers, one.compiled)
+
+    @classmethod
+    def of_several(
+        cls, problem: DualProblem, solutions: list[Solution], placement: Placement, solver: str
+    ) -> "Scorer":
+        """Solutions on the same points, as for several values of C, share their kernel values."""
+        betas = np.array([s.beta * (s.w_norm_squared > 0) for s in solutions])
         if isinstance(placement.core, Precomputed):  # the score is linear in a row of K
-            placement, centres, weights = Placement(Linear(), None, None), beta[None], np.ones(1)
+            placement, centres, weights = Placement(Linear(), None, None), betas, np.eye(len(betas))
         elif isinstance(placement.core, Linear):  # the whole sum is one term, w·x
-            centres, weights = combination(beta, problem.items), np.ones(1)
+            centres, weights = combination(betas, problem.items), np.eye(len(betas))
         else:
-            centres, weights = problem.items[np.flatnonzero(beta)], beta[beta != 0]
-        return cls(placement, centres, weights, solution.b, solution.resolution, solver == "smo")
+            used = np.flatnonzero(betas.any(axis=0))
+            centres, weights = problem.items[used], betas.T[used]
+        offsets, resolutions = np.array([(s.b, s.resolution) for s in solutions]).T
+        return cls(placement, centres, weights, offsets, resolutions, solver == "smo")
 
     def _sums(self, points: Points) -> Floats:
         kernel, centres = self.placement.core, self.centres
@@ -54,14 +65,14 @@ class Scorer(Record):
         return Evaluator(kernel, points).sums(centres, self.weights)
 
     def __call__(self, X: Points) -> Floats:
-        scores = np.empty(X.shape[0])
+        scores = np.empty((X.shape[0], *self.weights.shape[1:]))
         rows = max(1024, BLOCK_VALUES // X.shape[1]) if is_dense(self.centres) else 16_384
         with np.errstate(over="ignore", invalid="ignore"):
             for start in range(0, len(scores), rows):
                 block = slice(start, start + rows)
                 scores[block] = self._sums(self.placement(X[block])) + self.offset
         if not np.isfinite(scores).all():
-            row = int(np.argmin(np.isfinite(scores)))
+            row = np.argwhere(~np.isfinite(scores))[0, 0]
             raise PrecisionError(f"The score of row {row} of X overflows. Check its units.")
         # A point on the boundary must get the same label whichever way rounding falls.
         scores[np.abs(scores) <= self.resolution] = 0

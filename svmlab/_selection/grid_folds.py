@@ -54,10 +54,10 @@ class FoldTask:
             )
             with validation.rows_named(rows):
                 unit = placement.problem(X, signs, factors[own])
-                for k, solution in enumerate(self._path(unit)):
-                    wins = Scorer.of(unit, solution, placement, self.solver)(unseen) >= 0
-                    votes[k, :, first] += ~wins
-                    votes[k, :, second] += wins
+                scorer = Scorer.of_several(unit, list(self._path(unit)), placement, self.solver)
+                wins = scorer(unseen).T >= 0
+            votes[:, :, first] += ~wins
+            votes[:, :, second] += wins
         return np.asarray(votes.argmax(axis=2) == data.codes[test])
 
     def _path(self, unit: DualProblem) -> Iterator[Solution]:

@@ -1,12 +1,12 @@
 """A kernel against one fixed set of points, by compiled code where the kernel has any."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from svmlab._dual.gram import padded_gram
 from svmlab._solvers.compiled import kernel_loops as loops
-from svmlab._solvers.compiled.lanes import WIDTH
+from svmlab._solvers.compiled.lanes import WIDTH, padded
 from svmlab._solvers.compiled.threads import share
 from svmlab._support.record import Floats
 from svmlab.kernels import RBF, Kernel, Laplacian, Linear, Polynomial
@@ -16,7 +16,7 @@ EXP_COST = 20  # in features
 # so it is done only while γ‖x‖² is small enough to keep the loss at the size of ordinary rounding.
 LIFT_FROM = 24
 SAFE_LENGTH = 8.0
-MIRROR_FROM = 20  # features
+MIRROR_FROM = 12  # features
 BLAS_FROM = 1_000  # features; regrouping so wide a table costs more than it saves
 
 
@@ -63,27 +63,31 @@ class Evaluator:
         return len(self.points) * (centres.size + len(centres) * EXP_COST)
 
     def sums(self, centres: Floats, weights: Floats) -> Floats:
-        """Return Σⱼ weightsⱼ k(x, centresⱼ) for each point x."""
+        """Return Σⱼ weightsⱼ k(x, centresⱼ) for each point x, and for each column of `weights`."""
         if self.formula is None:
             return self.kernel._sums(self.points, centres, weights)
-        if isinstance(self.kernel, Linear):
+        if isinstance(self.kernel, Linear) and weights.ndim == 1:
             centres, weights = np.einsum("i,ij->j", weights, centres)[None], np.ones(1)
         formula, tiles, centres = self._operands(self.formula, centres)
-        weights, out = _plain(weights), np.empty(len(tiles) * WIDTH)
-
-        def run(start: int, stop: int) -> None:
-            loops.weighted_sums(formula, tiles[start:stop], centres, weights, out[start * WIDTH :])
-
+        columns = _plain(weights if weights.ndim == 2 else weights[:, None])
+        out = np.empty((columns.shape[1], len(tiles) * WIDTH))
+        run = partial(loops.weighted_sums, formula, tiles, centres, columns, out)
         share(run, len(tiles), self._operations(centres))
-        return out[: len(self.points)]
+        return out[:, : len(self.points)].T.reshape(-1, *weights.shape[1:])
+
+    def unfilled_gram(self, formula: loops.Formula) -> tuple[Floats, loops.Source]:
+        """Return a Gram matrix that has only its diagonal, and the source of its rows."""
+        count = len(self.points)
+        K = padded(count, count)
+        K.ravel()[:: K.shape[1] + 1] = self.kernel._diagonal(self.points)
+        return K, (formula, self._tiles, self.points, np.zeros(count, bool))
 
     def gram(self) -> Floats:
         """Return the Gram matrix, with its rows padded to a multiple of WIDTH entries."""
         count, points = len(self.points), self.points
-        shape = (count, -(-count // WIDTH) * WIDTH)
         if self.formula is None:
             return padded_gram(self.kernel, points)
-        out, (formula, tiles, centres) = np.empty(shape), self._operands(self.formula, points)
+        out, (formula, tiles, centres) = padded(count, count), self._operands(self.formula, points)
 
         if points.shape[1] < MIRROR_FROM:
             fill, pieces, work = loops.gram_rows, count, self._operations(points)
@@ -93,5 +97,5 @@ class Evaluator:
                 (len(tiles) + 1) // 2,
                 self._operations(points) // 2,
             )
-        share(lambda start, stop: fill(formula, tiles, centres, start, stop, out), pieces, work)
+        share(partial(fill, formula, tiles, centres, out), pieces, work)
         return out

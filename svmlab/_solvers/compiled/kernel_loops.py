@@ -1,4 +1,4 @@
-"""Evaluate the built-in kernels, eight points against four centres at a time."""
+"""Evaluate the built-in kernels, a tile of WIDTH points against four centres at a time."""
 
 import math
 
@@ -11,14 +11,16 @@ from svmlab._solvers.compiled.lanes import (
     inlined,
     load,
     maximum,
+    padded,
     power_of_two,
     repeat,
     store,
 )
-from svmlab._support.record import Floats
+from svmlab._support.record import Flags, Floats
 
 POLYNOMIAL, GAUSSIAN, LAPLACIAN, EXP_OF_PRODUCT = range(4)
 Formula = tuple[int, float, float, int]  # kind, γ, coef0, degree
+Source = tuple[Formula, Floats, Floats, Flags]  # tiles, points, and which rows of K are known
 Four = tuple[Lanes, Lanes, Lanes, Lanes]
 
 _TAYLOR = tuple(1 / math.factorial(n) for n in range(13))
@@ -49,46 +51,75 @@ def _exp(x: Lanes) -> Lanes:
 
 
 @inlined
-def _four_columns(formula: Formula, tiles: Floats, tile: int, centres: Floats, first: int) -> Four:
+def _add_feature(kind: int, total: Lanes, x: Lanes, z: float) -> Lanes:
+    if kind == GAUSSIAN:
+        return total + (x - z) * (x - z)
+    if kind == LAPLACIAN:
+        return total + maximum(x - z, z - x)
+    return total + x * z
+
+
+@inlined
+def _finish(formula: Formula, total: Lanes) -> Lanes:
+    """Turn a distance or an inner product into the kernel's value."""
     kind, gamma, coef0, degree = formula
+    if kind != POLYNOMIAL:
+        return _exp(total * -gamma)
+    power = base = total * gamma + coef0
+    for _ in range(degree - 1):
+        power = power * base
+    return power
+
+
+@inlined
+def _four_totals(kind: int, tiles: Floats, tile: int, centres: Floats, first: int) -> Four:
     last, features = np.uintp(len(centres) - 1), np.uintp(centres.shape[1])
     i, j = np.uintp(first), min(np.uintp(first + 1), last)
     k, m = min(np.uintp(first + 2), last), min(np.uintp(first + 3), last)
-    start = tile * centres.shape[1] * WIDTH
     a = b = c = d = repeat(0.0)
-    if kind == GAUSSIAN:
-        for f in range(features):
-            x = load(tiles, start + np.intp(f) * WIDTH)
-            p, q, r, s = x - centres[i, f], x - centres[j, f], x - centres[k, f], x - centres[m, f]
-            a, b, c, d = a + p * p, b + q * q, c + r * r, d + s * s
-    elif kind == LAPLACIAN:
-        for f in range(features):
-            x = load(tiles, start + np.intp(f) * WIDTH)
-            p, q, r, s = x - centres[i, f], x - centres[j, f], x - centres[k, f], x - centres[m, f]
-            a, b = a + maximum(p, 0.0 - p), b + maximum(q, 0.0 - q)
-            c, d = c + maximum(r, 0.0 - r), d + maximum(s, 0.0 - s)
+    for f in range(features):
+        x = load(tiles, (tile * centres.shape[1] + np.intp(f)) * WIDTH)
+        a, b = _add_feature(kind, a, x, centres[i, f]), _add_feature(kind, b, x, centres[j, f])
+        c, d = _add_feature(kind, c, x, centres[k, f]), _add_feature(kind, d, x, centres[m, f])
+    return a, b, c, d
+
+
+@inlined
+def _four_columns(formula: Formula, tiles: Floats, tile: int, centres: Floats, first: int) -> Four:
+    # With a constant for the kind, each gets a loop of its own, which has no test inside.
+    if formula[0] == GAUSSIAN:
+        a, b, c, d = _four_totals(GAUSSIAN, tiles, tile, centres, first)
+    elif formula[0] == LAPLACIAN:
+        a, b, c, d = _four_totals(LAPLACIAN, tiles, tile, centres, first)
     else:
+        a, b, c, d = _four_totals(POLYNOMIAL, tiles, tile, centres, first)
+    return _finish(formula, a), _finish(formula, b), _finish(formula, c), _finish(formula, d)
+
+
+@inlined
+def require_row(source: Source, K: Floats, i: int) -> None:
+    """Work out row i of the Gram matrix, unless that has been done."""
+    formula, tiles, points, is_known = source
+    if is_known[i]:
+        return
+    is_known[i], features = True, points.shape[1]
+    for tile in range(len(tiles)):
+        total = repeat(0.0)
         for f in range(features):
-            x = load(tiles, start + np.intp(f) * WIDTH)
-            a, b = a + x * centres[i, f], b + x * centres[j, f]
-            c, d = c + x * centres[k, f], d + x * centres[m, f]
-    if kind == POLYNOMIAL:
-        p, q, r, s = a * gamma + coef0, b * gamma + coef0, c * gamma + coef0, d * gamma + coef0
-        a, b, c, d = p, q, r, s
-        for _ in range(degree - 1):
-            a, b, c, d = a * p, b * q, c * r, d * s
-        return a, b, c, d
-    return _exp(a * -gamma), _exp(b * -gamma), _exp(c * -gamma), _exp(d * -gamma)
+            x = load(tiles, (tile * features + f) * WIDTH)
+            total = _add_feature(formula[0], total, x, points[i, f])
+        store(K, i * K.shape[1] + tile * WIDTH, _finish(formula, total))
 
 
 @compiled
 def tiled(points: Floats) -> Floats:
     """Regroup points as [tile, feature, lane], filling the last tile with copies of the last."""
     count, features = points.shape
-    tiles = np.empty(((count + WIDTH - 1) // WIDTH, features, WIDTH))
+    tiles = padded(features, count).reshape((count + WIDTH - 1) // WIDTH, features, WIDTH)
     for i in range(len(tiles) * WIDTH):
+        tile, lane, row = np.uintp(i // WIDTH), np.uintp(i % WIDTH), np.uintp(min(i, count - 1))
         for f in range(features):
-            tiles[i // WIDTH, f, i % WIDTH] = points[min(i, count - 1), f]
+            tiles[tile, f, lane] = points[row, f]
     return tiles
 
 
@@ -108,25 +139,34 @@ def lifted(points: Floats, as_centres: bool) -> tuple[Floats, float]:
 
 @compiled
 def weighted_sums(
-    formula: Formula, tiles: Floats, centres: Floats, weights: Floats, out: Floats
+    formula: Formula,
+    tiles: Floats,
+    centres: Floats,
+    weights: Floats,
+    out: Floats,
+    start: int,
+    stop: int,
 ) -> None:
-    """Set out[i] to Σⱼ weights[j] k(point i, centres[j]). `out` has WIDTH entries for each tile."""
-    padded = np.zeros(len(weights) + 3)
-    for j in range(len(weights)):
-        padded[j] = weights[j]
-    for tile in range(len(tiles)):
-        total = repeat(0.0)
-        for j in range(0, len(centres), 4):
-            a, b, c, d = _four_columns(formula, tiles, tile, centres, j)
-            total = total + (
-                a * padded[j] + b * padded[j + 1] + c * padded[j + 2] + d * padded[j + 3]
-            )
-        store(out, tile * WIDTH, total)
+    """Set out[m, i] to Σⱼ weights[j, m] k(point i, centres[j]), for the tiles in a range."""
+    count, columns = weights.shape
+    w, totals = np.zeros(((count + 3) // 4, columns, 4)), padded(columns, WIDTH)
+    for j in range(count):
+        for m in range(columns):
+            w[j // 4, m, j % 4] = weights[j, m]
+    for tile in range(start, stop):
+        totals[:] = 0.0
+        for j in range(len(w)):
+            a, b, c, d = _four_columns(formula, tiles, tile, centres, 4 * j)
+            for m in range(columns):
+                terms = a * w[j, m, 0] + b * w[j, m, 1] + c * w[j, m, 2] + d * w[j, m, 3]
+                store(totals, m * WIDTH, load(totals, m * WIDTH) + terms)
+        for m in range(columns):
+            store(out, m * out.shape[1] + tile * WIDTH, load(totals, m * WIDTH))
 
 
 @compiled
 def gram_rows(
-    formula: Formula, tiles: Floats, points: Floats, start: int, stop: int, out: Floats
+    formula: Formula, tiles: Floats, points: Floats, out: Floats, start: int, stop: int
 ) -> None:
     """Fill whole rows. With few features, a value costs less to work out again than to mirror."""
     width, last, centres = out.shape[1], stop - 1, points[:stop]
@@ -144,7 +184,7 @@ def gram_band(formula: Formula, tiles: Floats, points: Floats, band: int, out: F
     """Fill one tile's rows of the Gram matrix up to the diagonal, and their mirror image."""
     first, width = band * WIDTH, out.shape[1]
     rows = min(WIDTH, len(points) - first)
-    square = np.empty((WIDTH, WIDTH))
+    square = padded(WIDTH, WIDTH)
     for tile in range(band + 1):
         for j in range(0, WIDTH, 4):
             a, b, c, d = _four_columns(
@@ -165,7 +205,7 @@ def gram_band(formula: Formula, tiles: Floats, points: Floats, band: int, out: F
 
 @compiled
 def gram_bands(
-    formula: Formula, tiles: Floats, points: Floats, start: int, stop: int, out: Floats
+    formula: Formula, tiles: Floats, points: Floats, out: Floats, start: int, stop: int
 ) -> None:
     """Fill bands from both ends, so that every index from 0 to half the tiles is equal work."""
     for band in range(start, stop):

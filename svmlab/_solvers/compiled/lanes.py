@@ -10,11 +10,18 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic, models, overload, register_model
+from numba.core.codegen import get_host_cpu_features
+from numba.extending import intrinsic, models, overload, register_jitable, register_model
 
-WIDTH = 8
+from svmlab._support.record import Floats
+
+# Two registers' worth, so that the processor always has a second sum to work on. numba's cache is
+# keyed by the same list of features.
+_FEATURES = numba.config.CPU_FEATURES
+WIDTH = 16 if "+avx512f" in (get_host_cpu_features() if _FEATURES is None else _FEATURES) else 8
 TAG_BITS = 12
 BARRED = -1e100  # added to a value to keep it from being a maximum
 Lanes = Any
@@ -41,6 +48,15 @@ def _intrinsic(function: Callable[..., Any]) -> Any:
 def inlined(function: Function) -> Function:
     """For a function in an inner loop. It may not allocate, and so need not count references."""
     return cast(Function, numba.njit(forceinline=True, error_model="numpy", _nrt=False)(function))
+
+
+@register_jitable  # type: ignore[untyped-decorator]
+def padded(rows: int, columns: int) -> Floats:
+    """Return an empty matrix whose rows are whole lanes, none of which spans two cache lines."""
+    width = (columns + WIDTH - 1) // WIDTH * WIDTH
+    memory = np.empty(rows * width + WIDTH)
+    start = WIDTH - np.intp(memory.ctypes.data) // 8 % WIDTH
+    return memory[start : start + rows * width].reshape(rows, width)
 
 
 class _LanesType(types.Type):
@@ -155,12 +171,17 @@ def largest(_: Any, value: Any) -> Any:
     """Return the largest of the lanes, and its tag."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        lanes = [builder.extract_element(values[0], ir.IntType(32)(k)) for k in range(WIDTH)]
-        while len(lanes) > 1:
-            x, y, *lanes = lanes
-            lanes.append(builder.select(builder.fcmp_ordered(">", x, y), x, y))
-        bits = builder.bitcast(lanes[0], ir.IntType(64))
+        lanes = values[0]
+        while half := lanes.type.count // 2:
+            positions = ir.VectorType(ir.IntType(32), half)
+            x, y = (
+                builder.shuffle_vector(lanes, lanes, positions(list(range(start, start + half))))
+                for start in (0, half)
+            )
+            lanes = builder.select(builder.fcmp_ordered(">", x, y), x, y)
+        best = builder.extract_element(lanes, ir.IntType(32)(0))
+        bits = builder.bitcast(best, ir.IntType(64))
         tag = builder.and_(bits, bits.type((1 << TAG_BITS) - 1))
-        return context.make_tuple(builder, signature.return_type, [lanes[0], tag])
+        return context.make_tuple(builder, signature.return_type, [best, tag])
 
     return types.Tuple([types.float64, types.int64])(_LANES), generate

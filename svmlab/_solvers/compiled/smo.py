@@ -15,7 +15,7 @@ import numpy as np
 from svmlab._dual.cache import cache_holds, cache_values
 from svmlab._dual.gram import check_gram
 from svmlab._dual.problem import DualProblem, Iterate, rebalance
-from svmlab._solvers.compiled import lazy_rows, sparse_linear
+from svmlab._solvers.compiled import sparse_linear
 from svmlab._solvers.compiled import smo_loops as loops
 from svmlab._solvers.compiled.evaluator import EXP_COST, Evaluator
 from svmlab._solvers.compiled.kernel_loops import Formula
@@ -30,8 +30,8 @@ INNER_SET = 96
 # allocator to reuse, and much more in one whose pages are new.
 STORING_COST, REUSABLE_POINTS, FRESH_STORING_COST = 15, 2_000, 200
 SHRINK_BELOW = 0.6
-LAZY_SET, LAZY_FEATURES = 48, 24
 DIRECT_POINTS = 1_000
+LAZY_FEATURES = 24
 LONGEST_RUN = 20_000  # steps
 MAX_ATTEMPTS = 30
 FINAL_POLISH_POINTS = 400
@@ -155,8 +155,8 @@ def _descend(part: _Part, target: float, limit: int) -> int:
         elif part.gram is not None:
             taken = _with_gram(part.gram, part.state, target, steps)
         elif steps == 0 and (formula := _cheap_formula(part)):
-            points, size = part.evaluator.points, len(part.beta)
-            taken = lazy_rows.descend(formula, points, *part.state, target, LAZY_SET, 3 * size)
+            K, source = part.evaluator.unfilled_gram(formula)
+            taken = loops.descend_directly(K, *part.state, target, 2 * len(K), source)
         elif _worth_caching(part):
             part.gram = part.block()
             continue

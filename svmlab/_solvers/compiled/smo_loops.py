@@ -3,6 +3,7 @@
 import numpy as np
 
 from svmlab._solvers.compiled import newton
+from svmlab._solvers.compiled.kernel_loops import Source, require_row
 from svmlab._solvers.compiled.lanes import (
     BARRED,
     WIDTH,
@@ -11,6 +12,7 @@ from svmlab._solvers.compiled.lanes import (
     largest,
     load,
     maximum,
+    padded,
     repeat,
     store,
     tagged,
@@ -45,7 +47,7 @@ def in_play(
     """Return the points that can rise with a residual ≥ `bottom`, or fall with one ≤ `top`."""
     rows, count = np.empty(len(beta) + 1, np.intp), 0
     for i in range(len(beta)):
-        rows[count] = i
+        rows[np.uintp(count)] = i
         rises, falls = beta[i] < high[i], beta[i] > low[i]
         count += (rises & (residuals[i] >= bottom)) | (falls & (residuals[i] <= top))
     return rows[:count]
@@ -118,14 +120,17 @@ def optimise(
     high: Floats,
     target: float,
     limit: int,
+    source: Source | None,
 ) -> tuple[Indices, Floats, int]:
     """Run SMO on `rows`, whose Gram matrix is `K`, until their gap is down to `target`.
 
     It changes `beta` but not `residuals`. It returns the rows that moved, how far, and the steps.
+    Given a `source`, `K` need hold only its diagonal: a row is filled in when its point first moves.
     """
     size, width = K.shape
-    own, diagonal = np.zeros(width), np.zeros(width)
-    rises, falls = np.full(width, BARRED), np.full(width, BARRED)
+    memory = padded(4, width)
+    own, diagonal, rises, falls = memory[0], memory[1], memory[2], memory[3]
+    memory[:2], memory[2:] = 0.0, BARRED
     before, flat = np.empty(size), 1e-300
     for k, i in enumerate(rows):
         # Differences lose less to the tags than the residuals themselves would.
@@ -136,6 +141,8 @@ def optimise(
     flat = max(flat, 1e-150)
 
     i, j, move, steps = 0, 0, 0.0, 0
+    if source is not None:
+        require_row(source, K, 0)
     while steps < limit:
         best = repeat(BARRED)
         for k in range(0, width, WIDTH):
@@ -145,6 +152,8 @@ def optimise(
         found, i = largest(best)
         if found < BARRED / 2:
             break
+        if source is not None:
+            require_row(source, K, i)
         # The partner that gains most, if no bound interferes: gap² / curvature.
         best, widest, top, own_entry = repeat(0.0), repeat(0.0), own[i], diagonal[i]
         for k in range(0, width, WIDTH):
@@ -154,6 +163,8 @@ def optimise(
         gap, (gain, j) = largest(widest)[0], largest(best)
         if gap <= target or gain < 1e-300:
             break
+        if source is not None:
+            require_row(source, K, j)
 
         up, down = rows[i], rows[j]
         room_up, room_down = high[up] - beta[up], beta[down] - low[down]
@@ -175,16 +186,30 @@ def optimise(
 
 @compiled
 def subtract_rows(K: Floats, moved: Indices, changes: Floats, residuals: Floats) -> None:
+    """Subtract changes[k] × K[moved[k]] for each k. Memory delivers four rows as soon as one."""
+    width, whole, fours = K.shape[1], len(residuals) // WIDTH * WIDTH, len(moved) // 4 * 4
+    for k in range(0, fours, 4):
+        a, b, c, d = (
+            moved[k] * width,
+            moved[k + 1] * width,
+            moved[k + 2] * width,
+            moved[k + 3] * width,
+        )
+        p, q, r, s = changes[k], changes[k + 1], changes[k + 2], changes[k + 3]
+        for i in range(0, whole, WIDTH):
+            total = (
+                load(K, a + i) * p + load(K, b + i) * q + load(K, c + i) * r + load(K, d + i) * s
+            )
+            store(residuals, i, load(residuals, i) - total)
     for k in range(len(moved)):
-        source, change = K[moved[k]], changes[k]
-        for i in range(len(residuals)):
-            residuals[i] -= change * source[i]
+        for i in range(whole if k < fours else 0, len(residuals)):
+            residuals[np.uintp(i)] -= changes[k] * K[np.uintp(moved[k]), np.uintp(i)]
 
 
 @compiled
 def gather(K: Floats, rows: Indices) -> Floats:
     """Return the Gram matrix of `rows`."""
-    block = np.empty((len(rows), (len(rows) + WIDTH - 1) // WIDTH * WIDTH))
+    block = padded(len(rows), len(rows))
     for a in range(len(rows)):
         source, row = K[rows[a]], block[a]
         for b in range(len(rows)):
@@ -196,11 +221,18 @@ def gather(K: Floats, rows: Indices) -> Floats:
 
 @compiled
 def descend_directly(
-    K: Floats, beta: Floats, residuals: Floats, low: Floats, high: Floats, target: float, limit: int
+    K: Floats,
+    beta: Floats,
+    residuals: Floats,
+    low: Floats,
+    high: Floats,
+    target: float,
+    limit: int,
+    source: Source | None = None,
 ) -> int:
-    """Run SMO on all the points at once, given their Gram matrix. Return the steps."""
+    """Run SMO on all the points at once, given their Gram matrix or its `source`. Return the steps."""
     moved, changes, steps = optimise(
-        K, np.arange(len(beta)), beta, residuals, low, high, target, limit
+        K, np.arange(len(beta)), beta, residuals, low, high, target, limit, source
     )
     subtract_rows(K, moved, changes, residuals)
     return steps
@@ -228,9 +260,11 @@ def descend_shrinking(
         if 2 * len(rows) < len(beta):
             block, least = gather(K, rows), 2 * len(rows)
         else:
-            rows, block, least = np.arange(len(beta)), K, len(beta) // 2
+            rows, block, least = np.arange(len(beta)), K, len(beta) // 8
         interval = max(least, steps // 2, 50)
-        moved, changes, taken = optimise(block, rows, beta, residuals, low, high, target, interval)
+        moved, changes, taken = optimise(
+            block, rows, beta, residuals, low, high, target, interval, None
+        )
         subtract_rows(K, moved, changes, residuals)
         steps, work = steps + taken, work + taken * (len(rows) + OVERHEAD)
         if len(moved) == 0:
@@ -258,7 +292,9 @@ def descend_by_sets(
         rows = working_set(beta, residuals, low, high, rows, size, 0)
         block = gather(K, rows)
         enough = max(target / 2, (top - bottom) / 10)
-        moved, changes, taken = optimise(block, rows, beta, residuals, low, high, enough, 2 * size)
+        moved, changes, taken = optimise(
+            block, rows, beta, residuals, low, high, enough, 2 * size, None
+        )
         subtract_rows(K, moved, changes, residuals)
         steps += taken
         if len(moved) == 0:
