@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +10,19 @@ from svmlab._dual.problem import DUST, ROUNDING, DualProblem, Iterate
 from svmlab._support.record import Floats
 
 WARNING_FLOOR = 1e-3
+
+
+class Decision(NamedTuple):
+    """As much of a solution as f(x) needs."""
+
+    beta: Floats
+    b: float
+    resolution: float
+
+
+def resolution_of(floor: float) -> float:
+    """Return the largest score that counts as exactly zero."""
+    return min(4 * floor, 1e-9)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +50,11 @@ class Solution:
 
     @property
     def resolution(self) -> float:
-        """Scores no larger than this count as exactly zero."""
-        return min(4 * self.floor, 1e-9)
+        return resolution_of(self.floor)
+
+    @property
+    def decision(self) -> Decision:
+        return Decision(self.beta * (self.w_norm_squared > 0), self.b, self.resolution)
 
     def holds(self, tol: float) -> bool:
         return self.kkt_violation <= max(tol, self.floor) and self.floor <= WARNING_FLOOR

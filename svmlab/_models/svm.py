@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmlab._dual.certificate import Solution
+from svmlab._dual.certificate import Decision, Solution
 from svmlab._dual.gram import BLOCK_VALUES
 from svmlab._dual.problem import DualProblem
 from svmlab._models.training import Placement, Training
@@ -34,16 +34,16 @@ class Scorer(Record):
     def of(
         cls, problem: DualProblem, solution: Solution, placement: Placement, solver: str
     ) -> "Scorer":
-        one = cls.of_several(problem, [solution], placement, solver)
+        one = cls.of_several(problem, [solution.decision], placement, solver)
         numbers = one.weights[:, 0], solution.b, solution.resolution
         return cls(one.placement, one.centres, *numbers, one.compiled)
 
     @classmethod
     def of_several(
-        cls, problem: DualProblem, solutions: list[Solution], placement: Placement, solver: str
+        cls, problem: DualProblem, decisions: list[Decision], placement: Placement, solver: str
     ) -> "Scorer":
         """Solutions on the same points, as for several values of C, share their kernel values."""
-        betas = np.array([s.beta * (s.w_norm_squared > 0) for s in solutions])
+        betas, offsets, resolutions = map(np.array, zip(*decisions, strict=True))
         if isinstance(placement.core, Precomputed):  # the score is linear in a row of K
             placement, centres, weights = Placement(Linear(), None, None), betas, np.eye(len(betas))
         elif isinstance(placement.core, Linear):  # the whole sum is one term, w·x
@@ -51,7 +51,6 @@ class Scorer(Record):
         else:
             used = np.flatnonzero(betas.any(axis=0))
             centres, weights = problem.items[used], betas.T[used]
-        offsets, resolutions = np.array([(s.b, s.resolution) for s in solutions]).T
         return cls(placement, centres, weights, offsets, resolutions, solver == "smo")
 
     def _sums(self, points: Points) -> Floats:

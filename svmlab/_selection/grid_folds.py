@@ -4,29 +4,27 @@ import os
 from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, zip_longest
 from typing import Any
 
 import numpy as np
 
 from svmlab import _solvers
 from svmlab._dual.cache import threads_sharing
-from svmlab._dual.certificate import Solution
+from svmlab._dual.certificate import Decision, Solution
 from svmlab._dual.problem import DualProblem, Iterate, times
 from svmlab._models.multiclass import rows_of
 from svmlab._models.svm import Scorer
 from svmlab._models.training import Classified, Placement
 from svmlab._selection.folds import standardised
 from svmlab._solvers.compiled.threads import unshared
+from svmlab._solvers.warm_start import warm_start
 from svmlab._support import validation
 from svmlab._support.blas import one_blas_thread
 from svmlab._support.optional import installed
 from svmlab._support.progress import progress
 from svmlab._support.record import Flags, Floats, Indices
 from svmlab.kernels import Kernel
-
-# A start that overshoots the solution by more would leave its larger rounding errors in the scores.
-LARGEST_GROWTH = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,26 +58,20 @@ class FoldTask:
             votes[:, :, second] += wins
         return np.asarray(votes.argmax(axis=2) == data.codes[test])
 
-    def _path(self, unit: DualProblem) -> Iterator[Solution]:
+    def _path(self, unit: DualProblem) -> Iterator[Decision]:
         """Solve from the smallest C up, with one Gram matrix, each time from the last solution."""
         unit = _solvers.with_gram(unit, self.solver)
-        solved: tuple[DualProblem, Iterate] | None = None
-        for C in self.Cs:
+        attempts = _solvers.path_attempts(unit, self.Cs, self.solver, self.tol)
+        last: tuple[Solution, float] | None = None
+        for C, start in zip_longest(self.Cs, attempts):
+            if isinstance(start, Decision):
+                yield start
+                continue
             problem = unit.with_caps(times(C, unit.caps))
-            start = None if solved is None or problem.hard else _warm_start(problem, *solved)
-            yield (solution := _solvers.solve(problem, self.solver, self.tol, start))
-            solved = problem, solution.iterate
-
-
-def _warm_start(problem: DualProblem, previous: DualProblem, solution: Iterate) -> Iterate:
-    """Start from the solution at a smaller C. If most multipliers were at C, they grow with it."""
-    beta, scores = solution
-    bounded = np.abs(beta) == previous.caps
-    growth = float(problem.high.max()) / float(previous.high.max())
-    if growth > LARGEST_GROWTH or 2 * np.count_nonzero(bounded) <= np.count_nonzero(beta):
-        return solution
-    grown = np.clip(growth * beta, problem.low, problem.high)
-    return Iterate(np.where(bounded, problem.low + problem.high, grown), growth * scores)
+            if start is None and last is not None and not problem.hard:
+                start = Iterate(*warm_start(*last[0].iterate, unit.low + unit.high, last[1], C))
+            last = _solvers.solve(problem, self.solver, self.tol, start), C
+            yield last[0].decision
 
 
 def in_parallel(task: FoldTask, jobs: list[Any], n_jobs: int | None) -> list[Flags]:

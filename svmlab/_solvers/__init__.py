@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from svmlab._dual.cache import cache_holds
-from svmlab._dual.certificate import WARNING_FLOOR, Solution, certify
+from svmlab._dual.certificate import WARNING_FLOOR, Decision, Solution, certify
 from svmlab._dual.problem import SCALING_CURE, DualProblem, Iterate
 from svmlab._solvers import guards, plain_smo, separability
 from svmlab._solvers.dual import solve_dual
 from svmlab._solvers.polish import make_exact
 from svmlab._support.errors import PrecisionError, PrecisionWarning, warn_caller
 from svmlab._support.optional import installed
-from svmlab._support.record import Indices
+from svmlab._support.record import Floats, Indices
 
 AUTO_CVXPY_POINTS = 500
 AUTO_CVXPY_VALUES = 250_000
@@ -87,6 +87,17 @@ def with_gram(problem: DualProblem, solver: str) -> DualProblem:
     from svmlab._solvers.compiled.evaluator import Evaluator
 
     return replace(problem, gram=Evaluator(problem.kernel, problem.points).gram())
+
+
+def path_attempts(
+    unit: DualProblem, Cs: Floats, solver: str, tol: float
+) -> list[Decision | Iterate]:
+    """For as many of the rising `Cs` as come cheap, give the answer, or else a start."""
+    if solver != "smo" or not installed("numba"):
+        return []
+    from svmlab._solvers.compiled import path
+
+    return path.attempts(unit, Cs, tol)
 
 
 def fold_attempts(

@@ -65,8 +65,7 @@ def distances(X: Points, Z: Points, power: int) -> Floats:
 
 def combination(weights: Floats, X: Points) -> Points:
     """Return Σᵢ weightsᵢ xᵢ as a row for each row of `weights`. It is sparse if `X` is."""
-    rows = np.atleast_2d(weights)
-    return (sparse(rows) if is_sparse(X) else rows) @ X
+    return (sparse(weights) if is_sparse(X) else weights) @ X
 
 
 def divided(X: Points, divisors: Floats) -> Points:

@@ -50,7 +50,12 @@ def inlined(function: Function) -> Function:
     return cast(Function, numba.njit(forceinline=True, error_model="numpy", _nrt=False)(function))
 
 
-@register_jitable  # type: ignore[untyped-decorator]
+def _also_compiled(function: Function) -> Function:
+    """Let compiled code call it, while from Python it stays NumPy, which asks for huge pages."""
+    return cast(Function, register_jitable(function))
+
+
+@_also_compiled
 def padded(rows: int, columns: int) -> Floats:
     """Return an empty matrix whose rows are whole lanes, none of which spans two cache lines."""
     width = (columns + WIDTH - 1) // WIDTH * WIDTH

@@ -15,8 +15,8 @@ import numpy as np
 from svmlab._dual.cache import cache_holds, cache_values
 from svmlab._dual.gram import check_gram
 from svmlab._dual.problem import DualProblem, Iterate, rebalance
-from svmlab._solvers.compiled import sparse_linear
 from svmlab._solvers.compiled import smo_loops as loops
+from svmlab._solvers.compiled import sparse_linear
 from svmlab._solvers.compiled.evaluator import EXP_COST, Evaluator
 from svmlab._solvers.compiled.kernel_loops import Formula
 from svmlab._solvers.compiled.lanes import TAG_BITS

@@ -125,7 +125,7 @@ def optimise(
     """Run SMO on `rows`, whose Gram matrix is `K`, until their gap is down to `target`.
 
     It changes `beta` but not `residuals`. It returns the rows that moved, how far, and the steps.
-    Given a `source`, `K` need hold only its diagonal: a row is filled in when its point first moves.
+    Given a `source`, `K` need hold only its diagonal: rows are filled in as they are needed.
     """
     size, width = K.shape
     memory = padded(4, width)
@@ -230,7 +230,7 @@ def descend_directly(
     limit: int,
     source: Source | None = None,
 ) -> int:
-    """Run SMO on all the points at once, given their Gram matrix or its `source`. Return the steps."""
+    """Run SMO on all the points at once, as `optimise` does. Return the steps."""
     moved, changes, steps = optimise(
         K, np.arange(len(beta)), beta, residuals, low, high, target, limit, source
     )
