@@ -16,8 +16,8 @@ def warm_start(
     `bounds` holds the nonzero bound of each βᵢ at C = 1.
     """
     bounded, growth = beta == last_C * bounds, C / last_C
-    if growth > LARGEST_GROWTH or 2 * np.count_nonzero(bounded) <= np.count_nonzero(beta):
+    if growth > LARGEST_GROWTH or 2 * (bounded & (beta != 0)).sum() <= (beta != 0).sum():
         return beta, scores
     # Rounding must not carry a multiplier past its bound, or leave it just short.
-    bounded |= np.abs(growth * beta) > np.abs(C * bounds)
-    return np.where(bounded, C * bounds, growth * beta), growth * scores
+    stops = bounded | (np.abs(growth * beta) > np.abs(C * bounds))
+    return stops * C * bounds + ~stops * growth * beta, growth * scores

@@ -1,10 +1,68 @@
 import numpy as np
 import pytest
-from cases import one_smo_step, rough_start
+from cases import one_smo_step, problems, rough_start
+from hypothesis import given
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from svmlab import datasets, kernels
-from svmlab._solvers.compiled import newton, smo_loops
+from svmlab._dual.certificate import Decision, certify
+from svmlab._dual.problem import Iterate
+from svmlab._models.training import Training
+from svmlab._solvers import with_gram
+from svmlab._solvers.compiled import lanes, newton, path, smo_loops
+from svmlab._solvers.compiled.evaluator import Evaluator
+
+
+@given(st.integers(1, 50), st.integers(1, 50), st.integers(0, 9))
+def test_subtracting_rows_is_a_matrix_product(rows, columns, count):
+    rng, K = np.random.default_rng(0), lanes.padded(rows, columns)
+    assert K.ctypes.data % 64 == 0
+    K[:], K[:, :columns] = np.nan, rng.normal(size=(rows, columns))
+    moved, changes, memory = rng.integers(rows, size=count), rng.normal(size=count), np.ones(99)
+    smo_loops.subtract_rows(K, moved, changes, memory[:columns])
+    assert_allclose(memory[:columns], 1 - changes @ K[moved, :columns], atol=1e-13)
+    assert (memory[columns:] == 1).all()
+
+
+@pytest.mark.parametrize(
+    "kernel", [kernels.Linear(), kernels.RBF(1), kernels.Laplacian(1), kernels.Polynomial(3)]
+)
+def test_smo_reads_no_row_before_it_has_filled_it_and_leaves_some_empty(kernel):
+    X, labels = datasets.blobs(301, separation=4)
+    y, evaluator = np.where(labels == labels[0], 1.0, -1.0), Evaluator(kernel, X)
+    K, source = evaluator.unfilled_gram(evaluator.formula)
+    K[~np.eye(*K.shape, dtype=bool)] = np.nan
+    beta, residuals, bounds = np.zeros(301), y.copy(), (np.minimum(y, 0), np.maximum(y, 0))
+    smo_loops.descend_directly(K, beta, residuals, *bounds, 1e-3, 10**6, source)
+    assert_allclose(residuals, y - kernel(X) @ beta, atol=1e-9)
+    assert np.subtract(*smo_loops.residual_limits(beta, residuals, *bounds)) <= 1.001e-3
+    filled = np.isfinite(K).all(axis=1)
+    assert np.array_equal(filled, source[-1])
+    assert not filled.all()
+
+
+@given(problems(), st.sampled_from([1e-8, 1e-3]))
+def test_what_the_path_calls_optimal_has_a_certificate(problem, tol):
+    X, y, settings = problem
+    unit = Training.checked(X, y, settings["kernel"], 1, settings["class_weight"]).problem
+    unit, Cs = with_gram(unit, "smo"), np.array([1e-9, 1e-3, 0.007, 0.1, 0.3, 3, 30, 1e4, np.inf])
+    attempts = path.attempts(unit, Cs, tol)
+    assert 0 < len(attempts) < len(Cs)
+    for C, attempt in zip(Cs, attempts, strict=False):
+        at_C = unit.with_caps(C * unit.caps)
+        assert ((at_C.low <= attempt.beta) & (attempt.beta <= at_C.high)).all()
+        if isinstance(attempt, Decision):
+            solution = certify(at_C, at_C.iterate(attempt.beta))
+            assert solution.holds(tol)
+            assert solution.w_norm_squared > 0
+            assert attempt.b == pytest.approx(solution.b, abs=tol / 10)
+
+
+def test_the_path_finishes_ordinary_problems_and_hands_over_one_that_rounding_spoils():
+    unit = Training.checked(*datasets.moons(300, noise=0.3), kernels.RBF(1), 1, None).problem
+    attempts = path.attempts(with_gram(unit, "smo"), np.array([0.1, 1, 10, 1e12, 1e13]), 1e-3)
+    assert [type(attempt) for attempt in attempts] == [Decision] * 3 + [Iterate]
 
 
 def test_each_step_is_that_of_chapter_9():

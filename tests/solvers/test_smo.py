@@ -41,6 +41,24 @@ def test_compiled_kernels_equal_numpys(kernel, n, d, shift):
     K, evaluator, weights = kernel(X), Evaluator(kernel, X), np.linspace(-1, 2, n)
     assert_allclose(evaluator.gram()[:, :n], K, rtol=0, atol=4e-15 * K.max())
     assert_allclose(evaluator.sums(X, weights), K @ weights, rtol=0, atol=1e-15 * n * K.max())
+    several = np.column_stack([weights, -weights / 2, 0 * weights])
+    assert_allclose(evaluator.sums(X, several), K @ several, rtol=0, atol=1e-15 * n * K.max())
+
+
+def test_a_processor_without_wide_registers_gets_the_same_answers(tmp_path):
+    code = """
+import svmlab
+X, y = svmlab.datasets.blobs(1203, d=13, separation=2)
+for rows in (333, 1203):
+    svm = svmlab.fit(X[:rows], y[:rows], kernel=svmlab.kernels.RBF(0.1), solver="smo")
+    print(*svm.decision_function(X[:40]))
+"""
+    plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
+    own, generic = (
+        subprocess.check_output([sys.executable, "-c", code], env=os.environ | settings).split()
+        for settings in ({}, plain)
+    )
+    assert_allclose(np.array(generic, float), np.array(own, float), atol=1e-7)
 
 
 @given(problem=problems(most=60))
@@ -53,12 +71,13 @@ def test_smo_and_cvxpy_give_the_same_answer(problem):
     assert_allclose(fast.b_interval, reference.b_interval, atol=1e-7)
 
 
+@pytest.mark.parametrize("size", [555, 1200])
 @pytest.mark.parametrize("cache", ["0", "400"])
 @pytest.mark.parametrize("C", [0.01, 30])
 @pytest.mark.parametrize("kernel", [*BUILT_IN, kernels.Tanimoto(), lambda X, Z: X @ Z.T])
-def test_problems_larger_than_a_working_set_are_exact(kernel, C, cache, monkeypatch):
+def test_problems_larger_than_a_working_set_are_exact(kernel, C, cache, size, monkeypatch):
     monkeypatch.setenv("SVMLAB_CACHE_MB", cache)
-    X, y = datasets.blobs(1200, d=6, separation=2)
+    X, y = datasets.blobs(size, d=6, separation=2)
     svm = svmlab.fit(X[np.argsort(y)], np.sort(y), kernel=kernel, C=C, class_weight={1: 2})
     assert svm.solver == "smo"
     assert kkt_residual(svm, {1: 2}) <= 1e-8
@@ -128,7 +147,7 @@ def test_a_fit_that_runs_out_of_work_says_so(monkeypatch):
     monkeypatch.setattr(smo, "MAX_ATTEMPTS", 1)
     monkeypatch.setattr(smo, "RESCUE_POINTS", 2)
     with pytest.raises(svmlab.PrecisionError, match=r"residual is .* limit of work"):
-        svmlab.fit(*datasets.moons(600, noise=0.5), C=1e7)
+        svmlab.fit(*datasets.moons(1500, noise=0.3), kernel=kernels.RBF(1), C=1e8)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="uses an alarm signal")

@@ -26,7 +26,9 @@ def level(
         normal = _forward(U, constraint)
         for k in range(count):
             _subtract(normal, _dot(normal, normals[k]), normals[k])
-        normals[count] = normal / np.sqrt(_dot(normal, normal))
+        norm = np.sqrt(_dot(normal, normal))
+        for k in range(size):  # assigning the whole row would take numba seconds to compile
+            normals[count, k] = normal[k] / norm
         _subtract(z, _dot(z, normals[count]), normals[count])
         step = _backward(U, z) * moving
         _subtract(step, step.sum() / (size - count), moving)

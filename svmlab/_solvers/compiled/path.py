@@ -49,17 +49,20 @@ def _solve_each(
         state = beta, y - scores, C * unit_low, C * unit_high
         descend_shrinking(K, *state, tol, LONGEST_RUN)
         top, bottom = residual_limits(*state)
-        scores, alpha = y - state[1], np.abs(beta)
-        floor, spread = ROUNDING * (largest * alpha.sum() + 1), scores.max() - scores.min()
+        scores, total, excess, most = y - state[1], 0.0, 0.0, 0.0
+        highest, lowest, least_room = -np.inf, np.inf, np.inf
+        for i, own in enumerate(beta):
+            total, excess, most = total + abs(own), excess + own, max(most, abs(own))
+            highest, lowest = max(highest, scores[i]), min(lowest, scores[i])
+            room = min(own - state[2][i], state[3][i] - own)
+            least_room = min(least_room, room) if room > 0 else least_room
+
         # These are the tests of `smo.solve` and `certify`.
+        floor, gap, spread = ROUNDING * (largest * total + 1), top - bottom, highest - lowest
         is_sound = (
-            top - bottom <= tol
-            and 100 * floor <= min(tol, WARNING_FLOOR)
-            and abs(beta.sum()) <= tol * alpha.max()
+            gap <= tol and abs(excess) <= tol * most and floor <= min(tol / 100, WARNING_FLOOR)
         )
-        room = np.minimum(beta - state[2], state[3] - beta)
-        has_dust = ((room > 0) & (room <= DUST * alpha.max())).any()
-        is_plain = spread > LEAST_SPREAD and top - bottom <= tol * spread and not has_dust
+        is_plain = spread > LEAST_SPREAD and gap <= tol * spread and least_room > DUST * most
         found.append((beta, scores, (top + bottom) / 2, floor, is_sound and is_plain))
         if not is_sound:
             break
