@@ -33,7 +33,7 @@ def read_rows(
     if isinstance(content, bytes):
         return table.choose_sheet(content, "student", sheet, notes)
     # A space is part of a name, never a separator.
-    sep = None if set(content) & set(delimited.SEPARATORS) else ","
+    sep = None if set(content.text) & set(delimited.SEPARATORS) else ","
     return list(table.trimmed(delimited.Delimited(content, sep).rows()))
 
 

@@ -76,11 +76,12 @@ def read(
         raise ValueError("columns is empty. Name at least one, or leave it out.")
     try:
         content = source.load(path, encoding, notes)
-        is_libsvm = isinstance(content, str) and sep is None and libsvm.is_libsvm(content)
+        text = content.text if isinstance(content, source.Text) else ""
+        is_libsvm = sep is None and libsvm.is_libsvm(text)
         if recipe is not None and is_libsvm == isinstance(recipe, TableRecipe):
             raise ValueError("like needs both files to be tables, or both to be in LIBSVM format.")
         if is_libsvm:
-            result = libsvm.read(str(content), columns, recipe, sparse, notes)
+            result = libsvm.read(text, columns, recipe, sparse, notes)
         elif sparse:
             raise ValueError("sparse=True is for LIBSVM files, and this is a table. Leave it out.")
         else:
@@ -94,7 +95,7 @@ def read(
             found = table.load(
                 content, known, notes, header=header, sep=sep, decimal=decimal, sheet=sheet
             )
-            del content  # the table has its own copy
+            del content, text  # the table has its own copy
             encoder = Encoder(found, blanks, decimal, merge, notes)
             plan = recipe or encoder.plan(label, columns, _several(categorical))
             result = encoder.apply(plan, learn=recipe is None)

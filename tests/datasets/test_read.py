@@ -417,6 +417,36 @@ def test_a_fault_far_down_a_file_is_found(read, line, message):
         read("a,b,kind\n" + "1.5,2,x\n" * 500 + f"{line}\n2,3,y\n")
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("top", ["", "Survey\n\n", '"Two\nlines"\n', 'A 5" disk\n'])
+def test_a_long_file_reads_alike_however_it_was_saved(read, top, encoding, end):
+    rows = [(k / 8, k % 7, "x" if k < 19_999 else "é") for k in range(20_000)]
+    text = top + "a,b,kind\n" + "".join(f"{a},{b},{kind}\n" for a, b, kind in rows)
+    data = read(text.replace("\n", end).encode(encoding))
+    assert list(zip(*data.X.T, data.y, strict=True)) == rows
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_row_that_starts_with_a_space_is_not_shifted(read, end):
+    read(("site a kind\n" + "n 1 p\ns 2 q\n" * 5 + " 3 p\n").replace("\n", end))
+    assert "1 row with no label in 'kind': row 12" in read.warning
+
+
+@pytest.mark.parametrize("name", ["data.gz", "data.zip"])
+def test_a_files_name_says_nothing_of_its_contents(tmp_path, monkeypatch, name):
+    monkeypatch.delattr(table, "zip_longest")  # so that pandas must read it
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / name).write_text("a,kind\n1.5,x\n2.5,y\n")
+    assert datasets.read(name, label="kind").X.tolist() == [[1.5], [2.5]]
+
+
+def test_a_word_beyond_pandas_first_chunk_is_named_and_pandas_is_silent(tmp_path):
+    (tmp_path / "long.csv").write_text("a,kind\n" + "1.5,0\n2.5,1\n" * 140_000 + "True,1\n")
+    with warnings.catch_warnings(action="error"), pytest.raises(ValueError, match="row 280002"):
+        datasets.read(tmp_path / "long.csv", label="kind")
+
+
 def test_codes_stay_as_they_were_written(read):
     text = "zip,a,kind\n007,1.5,01\n7,-999.0,2\n7,2,2\n"
     data = read(text, categorical=["zip", "kind"], missing=["-999"])

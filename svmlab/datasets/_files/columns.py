@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -42,19 +43,17 @@ class Column:
         self, title: str, cells: Labels, rows: Indices, missing: Collection[str], mark: str = "."
     ) -> None:
         self.title, self.cells, self.rows, self.unit = title, cells, rows, ""
-        # The values if the decimal mark is a point, and if it is a comma.
-        self.readings = {".": np.broadcast_to(np.nan, len(rows))}
-        self.readings[","] = self.readings["."]
+        self.readings = {mark: cells}  # by the decimal mark that each assumes
         if cells.dtype == object:
             self._read_text(missing)
         else:
-            self.readings[mark], self.blank = cells, np.isnan(cells)
-            self.is_word = np.zeros(len(rows), bool)
+            self.blank, self.is_word = np.isnan(cells), np.zeros(len(rows), bool)
         # A code such as -999 is missing however it is written.
         for code in filter(is_number, missing):
             for values in self.readings.values():
                 self.blank |= values == read_number(code)[0]
-        self.is_number = ~(np.isnan(self.readings["."]) & np.isnan(self.readings[","]) | self.blank)
+        self.values = reduce(np.fmax, self.readings.values())
+        self.is_number = ~(np.isnan(self.values) | self.blank)
 
     def _read_text(self, missing: Collection[str]) -> None:
         import pandas as pd
@@ -70,10 +69,10 @@ class Column:
         self.readings = {".": readings[at, 0], ",": readings[at, 1]}
         self.keys, self.blank, self.is_word = keys.to_numpy()[at], blank[at], is_word[at]
 
-    @property
+    @cached_property
     def is_numeric(self) -> bool:
         """Whether this is a column of numbers, even if a few words have strayed into it."""
-        numbers, words = self.is_number.sum(), self.is_word.sum()
+        numbers, words = np.count_nonzero(self.is_number), np.count_nonzero(self.is_word)
         kinds = len(set(self.cells[self.is_word]))
         if not numbers or (kinds > 20 and words > numbers / 10):
             return False
@@ -87,14 +86,15 @@ class Column:
     @property
     def marks(self) -> set[str]:
         """The decimal marks that some cell can only be read with."""
+        if self.cells.dtype != object:
+            return set(self.readings) if self.is_number.any() else set()
         others = zip(",.", (self.readings["."], self.readings[","]), strict=True)
         return {mark for mark, other in others if (np.isnan(other) & self.is_number).any()}
 
     def counts_rows(self, is_first: bool) -> bool:
         """Whether these are serial numbers: all different, and mostly one more than the last."""
-        values = np.fmax(*self.readings.values())
-        steps = np.diff(values)
-        runs = max((steps == 1).sum(), (steps == -1).sum()) >= max(10, 0.75 * len(steps))
+        values, steps = self.values, np.diff(self.values)
+        runs = max(np.count_nonzero(steps == k) for k in (1, -1)) >= max(10, 0.75 * len(steps))
         if not runs and not (is_first and len(values) >= 8):
             return False
         gaps = np.diff(np.sort(values[self.is_number]))
@@ -104,7 +104,7 @@ class Column:
     def reason_to_leave_out(self, merge: bool) -> str | None:
         words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self.title)
         words = " ".join(re.findall(r"[^\W_]+", words.casefold()))
-        present, is_numeric = int((~self.blank).sum()), self.is_numeric
+        present, is_numeric = np.count_nonzero(~self.blank), self.is_numeric
         if present < len(self.rows) / 2:
             return "mostly empty" if present else "empty"
         if _ID_WORD.search(words) or (
@@ -129,10 +129,10 @@ class Column:
 
     def numbers(self, decimal: str | None, usual: str | None) -> Floats:
         """Return the values, NaN where missing. `usual` is the mark of the file's other numbers."""
-        if self.cells.dtype != object and not self.blank.any():
-            return self.cells
+        if self.cells.dtype != object:
+            return np.where(self.blank, np.nan, self.cells) if self.blank.any() else self.cells
         point, comma = self.readings["."], self.readings[","]
-        values = self.readings[decimal] if decimal else np.fmax(point, comma)
+        values = self.readings[decimal] if decimal else self.values
         if (stray := self.is_word | (self.is_number & np.isnan(values))).any():
             raise ValueError(
                 f"{self.first(stray)}, which is not a number. Correct it, list it in missing= to "

@@ -7,6 +7,7 @@ go through `csv`, which can tell the line that each row is on.
 import csv
 import io
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,15 +18,17 @@ import numpy as np
 
 from svmlab._support.record import Labels
 from svmlab.datasets._files.numbers import PLAIN, SWAP_MARKS, is_number, read_number
-from svmlab.datasets._files.source import MAX_CELLS, Row, check_cells
+from svmlab.datasets._files.source import MAX_CELLS, Row, Text, check_cells
 
+PIECE = 100_000  # characters
 SEPARATORS = "\t;|,"
 MISSING = ("", "NA", "N/A", "#N/A", "NaN", "null", "?")
 _strip = np.frompyfunc(str.strip, 1, 1)
 
 
 class Delimited:
-    def __init__(self, text: str, sep: str | None) -> None:
+    def __init__(self, content: Text, sep: str | None) -> None:
+        text = content.text
         if "`" in text:  # pasted from Markdown
             text = re.sub(r"(?m)^```\w*$", "", text)
         if hint := re.match(r'(?i)"?sep=(.)"?[^\w\n]*\n', text):  # Excel's way to say it
@@ -41,6 +44,7 @@ class Delimited:
             # Every line is a whole row, so a quotation mark that is left open is just a character.
             text = re.sub(r'(?<![^\t\n])"[^"\t\n]*(?![^\t\n])', r'""\g<0>"', text)
         self.text, self.sep, self.mark = text, sep, "."
+        self._path = content.path if text == content.text else None
 
     def rows(self) -> Iterator[Row]:
         reader, number, sep = _reader(self.text, self.sep), 1, self.sep
@@ -75,15 +79,14 @@ class Delimited:
         text, sep = self.text, self.sep
         self.first = top[0][0]
         self._start = re.match(rf"(?:.*\n){{{self.first - 1}}}", text).end()  # type: ignore[union-attr]
-        height = text.count("\n", self._start, -1) + 1
+        line_ends, separators = _counts(text, self._start, "\n" + sep)
+        height = line_ends + (text[-1] != "\n")
         width = len(next(_reader(text, sep, self._start)))
         # Judge by the top, so that a file with too many cells is refused at once.
         check_cells(
             sum(len(cells) for _, cells in top[1:]) * height // (top[-1][0] - self.first or 1)
         )
-        if height * width > min(
-            (separators := text.count(sep, self._start)) + height, 2 * MAX_CELLS
-        ):
+        if not sep.isascii() or height * width > min(separators + height, 2 * MAX_CELLS):
             return None
         # Where 1.234 might be a thousand, a column must show that it is not.
         doubt = sep == ";" or text.find('"' if sep == "," else ",", self._start) >= 0
@@ -112,25 +115,37 @@ class Delimited:
         # Older versions lose the last digit of a number unless they are asked not to.
         is_old = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
         exact = {"float_precision": "round_trip"} if is_old else {}
-        stream = io.BytesIO(self.text.encode())
-        stream.seek(len(self.text[: self._start].encode()))
-        frame = pd.read_csv(
-            stream,
-            sep=self.sep,
-            engine="c",
-            header=None,
-            usecols=only,
-            dtype=dtypes,
-            decimal=self.mark,
-            skipinitialspace=" " in self.text,  # it slows pandas by a quarter
-            keep_default_na=False,
-            na_values={k: MISSING for k, kind in dtypes.items() if kind is float},
-            **exact,
-        )
-        if list(frame) != list(dtypes):
-            raise ValueError("The rows differ in width.")
-        columns = [column.to_numpy() for _, column in frame.items()]
+        # Numbers are read sooner if pandas infers their type. A mixed column is refused below.
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            frame = pd.read_csv(
+                # pandas shares the work among the cores only if it opens the file itself.
+                self._path or io.BytesIO(self.text[self._start :].encode()),
+                skiprows=self.first - 1 if self._path else 0,
+                compression=None,
+                sep=self.sep,
+                engine="c",
+                header=None,
+                usecols=only,
+                dtype={k: kind for k, kind in dtypes.items() if kind is object} or None,
+                decimal=self.mark,
+                skipinitialspace=" " in self.text,  # it slows pandas by a quarter
+                keep_default_na=False,
+                na_values={k: MISSING for k, kind in dtypes.items() if kind is float},
+                **exact,
+            )
+        numeric = [k for k, kind in frame.dtypes.items() if kind.kind in "iuf"]
+        if list(frame) != list(dtypes) or numeric != [k for k in dtypes if dtypes[k] is float]:
+            raise ValueError("The rows differ in width or in kind.")
+        columns = [column.to_numpy(dtypes[k]) for k, column in frame.items()]
         return [_strip(column) if column.dtype == object else column for column in columns]
+
+
+def _counts(text: str, start: int, characters: str) -> list[int]:
+    """Count each ASCII character from `start` on, several times as fast as `str.count`."""
+    pieces = (text[k : k + PIECE].encode() for k in range(start, len(text), PIECE))
+    codes = (np.frombuffer(piece, np.uint8) for piece in pieces)
+    found = [[np.count_nonzero(piece == ord(c)) for c in characters] for piece in codes]
+    return list(map(int, np.sum(found, axis=0)))
 
 
 def _reader(text: str, sep: str, start: int = 0) -> Any:

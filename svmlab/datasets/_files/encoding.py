@@ -13,6 +13,7 @@ from svmlab.datasets._files.columns import Column
 from svmlab.datasets._files.table import Key, Table, folded, listed
 
 MAX_VALUES = 100_000_000
+ROWS_IN_CACHE = 2_000
 _TEXT_TO_FEATURES = """To classify by a column of text, count its words, for example:
     table = pandas.{load}, header={header}, keep_default_na=False)
     X = sklearn.feature_extraction.text.TfidfVectorizer().fit_transform(table.iloc[:, {text}])
@@ -164,18 +165,22 @@ class Encoder:
         usual = self._usual_mark([c for c, field in pairs if field.kind == "number"], recipe)
         values = [self._values(column, field, usual) for column, field in pairs]
         keep = self._complete_rows(columns, values)
+        values = values if keep.all() else [found[keep] for found in values]
         y = None if target is None else self._labels(target, label, keep, usual)
         if learn and y is not None:
-            fields = tuple(map(_with_categories, fields, (v[keep] for v in values)))
+            fields = tuple(map(_with_categories, fields, values))
             recipe = replace(recipe, label=_with_categories(label, y), fields=fields, decimal=usual)
 
         names = [n for f in fields for n in [f"{f.title}={c}" for c in f.categories] or [f.title]]
         check_values(int(keep.sum()), len(names), "Leave out columns with many categories.")
-        X, start = np.empty((len(names), keep.sum())).T, 0
-        for field, found in zip(fields, values, strict=True):
-            block = self._one_hot(field, found[keep]) if field.categories else found[keep, None]
-            X[:, start : (start := start + block.shape[1])] = block
-        return Dataset(np.ascontiguousarray(X), y, tuple(names), columns[0].rows[keep], recipe)  # type: ignore[arg-type]
+        pieces = zip(fields, values, strict=True)
+        blocks = [
+            self._one_hot(f, found) if f.categories else found[:, None] for f, found in pieces
+        ]
+        X = np.empty((keep.sum(), len(names)))
+        for rows in (slice(k, k + ROWS_IN_CACHE) for k in range(0, len(X), ROWS_IN_CACHE)):
+            np.concatenate([block[rows] for block in blocks], axis=1, out=X[rows])
+        return Dataset(X, y, tuple(names), columns[0].rows[keep], recipe)  # type: ignore[arg-type]
 
     def _usual_mark(self, columns: list[Column], recipe: TableRecipe) -> str | None:
         marks = set().union(*(column.marks for column in columns))
@@ -238,5 +243,5 @@ def _with_categories(field: Field, values: Labels) -> Field:
 
 
 def whole_if_possible(labels: Floats) -> Labels:
-    is_whole = np.all(labels % 1 == 0) and np.all(np.abs(labels) < 2**53)
+    is_whole = np.all(labels == labels.round()) and np.all(np.abs(labels) < 2**53)
     return labels.astype(np.int64) if is_whole else labels

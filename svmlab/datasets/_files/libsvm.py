@@ -2,8 +2,9 @@
 
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -35,13 +36,13 @@ class Names(Sequence[str]):
         return Names(self.indices[at]) if isinstance(at, slice) else str(self.indices[at])
 
 
-def _lines(text: str) -> list[tuple[int, str]]:
-    bare = (line.partition("#")[0].strip() for line in text.split("\n"))
-    return [(number, line) for number, line in enumerate(bare, 1) if line]
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    bare = (line[0].partition("#")[0].strip() for line in re.finditer(r".*\n?", text))
+    return ((number, line) for number, line in enumerate(bare, 1) if line)
 
 
 def is_libsvm(text: str) -> bool:
-    lines = [line.split(None, 5)[:5] for _, line in _lines(text[:1_000_000])[:50]]
+    lines = [line.split(None, 5)[:5] for _, line in islice(_lines(text[:1_000_000]), 50)]
     with_pairs = [" ".join(words) for words in lines if len(words) > 1]
     fitting = sum(bool(_LINE.fullmatch(line)) for line in with_pairs)
     return fitting > len(with_pairs) / 2 and bool(re.fullmatch(r"[-+.,\deE]+", lines[0][0]))
@@ -56,7 +57,7 @@ def read(
 ) -> Dataset:
     from scipy.sparse import csr_array
 
-    lines = _lines(text)
+    lines = list(_lines(text))
     X, y = _parse(lines)
     rows = np.array([number for number, _ in lines])
     if not sparse and X.shape[1] > MAX_INDEX:

@@ -1,11 +1,14 @@
 """From a file to its text, or to the bytes of a workbook."""
 
+import codecs
 import os
 import re
 import unicodedata
 from pathlib import Path
+from typing import NamedTuple
 
 MAX_BYTES = 100_000_000
+TOP_BYTES = 200_000
 MAX_CELLS = 10_000_000
 # A table has too few words to tell one old code page from another, so only the commonest is here.
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
@@ -23,7 +26,12 @@ _NOT_TEXT = (
 Row = tuple[int, list[str]]
 
 
-def load(path: str | os.PathLike[str], encoding: str | None, notes: list[str]) -> str | bytes:
+class Text(NamedTuple):
+    text: str
+    path: Path | None  # a UTF-8 file that holds just this text, with LF or CRLF line ends
+
+
+def load(path: str | os.PathLike[str], encoding: str | None, notes: list[str]) -> Text | bytes:
     if not isinstance(path, str | os.PathLike):
         raise ValueError(f"path must be the name of a file, not a {type(path).__name__}.")
     file = Path(path).expanduser()
@@ -37,19 +45,24 @@ def load(path: str | os.PathLike[str], encoding: str | None, notes: list[str]) -
             raise ValueError(f"This file is {verdict}.")
     if data.startswith(b"PK\x03\x04"):
         return data
-    if "\x00" in (text := tidy(_decode(data, encoding, notes)).rstrip("\x00")):
+    saved, codec = _decode(data, encoding, notes)
+    if "\x00" in (text := tidy(saved).rstrip("\x00")):
         raise ValueError(_NOT_TEXT)
-    return re.sub(r"\r(?:\r?\n)?", "\n", text) if "\r" in text else text
+    is_as_saved = text == saved and codec in ("ascii", "utf-8", "utf-8-sig") and file.is_file()
+    if "\r" in text:
+        is_as_saved &= not re.search(r"\r(?!\n)", text)  # after a lone CR, pandas can shift cells
+        text = re.sub(r"\r(?:\r?\n)?", "\n", text)
+    return Text(text, file.absolute() if is_as_saved else None)
 
 
-def _decode(data: bytes, encoding: str | None, notes: list[str]) -> str:
+def _decode(data: bytes, encoding: str | None, notes: list[str]) -> tuple[str, str]:
     import chardet
 
     is_padded = data.endswith((b"\x1a", bytes(4)))  # which would pass for binary data
     sample = data.rstrip(b"\x00\x1a") if is_padded else data
+    size = TOP_BYTES if data.isascii() else MAX_BYTES  # in ASCII, the top says it all
     name = (
-        encoding
-        or chardet.detect(sample, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)["encoding"]
+        encoding or chardet.detect(sample, max_bytes=size, include_encodings=ENCODINGS)["encoding"]
     )
     if not name:
         raise ValueError(_NOT_TEXT)
@@ -59,7 +72,7 @@ def _decode(data: bytes, encoding: str | None, notes: list[str]) -> str:
             "Central European or 'cp1251' for Cyrillic."
         )
     try:
-        return data.decode(name)
+        return data.decode(name), codecs.lookup(name).name
     except (LookupError, UnicodeError) as error:
         raise ValueError(
             f"It cannot be decoded as {name} ({error}). Pass the right encoding=."

@@ -14,7 +14,7 @@ from svmlab._support.record import Flags, Indices, Labels
 from svmlab.datasets._files import workbook
 from svmlab.datasets._files.delimited import MISSING, Delimited
 from svmlab.datasets._files.numbers import is_number, read_number
-from svmlab.datasets._files.source import Row, check_cells
+from svmlab.datasets._files.source import Row, Text, check_cells
 
 Key = str | int
 TOP = 100  # rows searched for the header
@@ -77,7 +77,7 @@ class Table:
 
 
 def load(
-    content: bytes | str,
+    content: bytes | Text,
     known: Key | None,
     notes: list[str],
     *,
@@ -87,7 +87,7 @@ def load(
     sheet: Key | None = None,
 ) -> Table:
     """Read a workbook's bytes or a file's text. `known`, a column's name, points to the header."""
-    if isinstance(content, str):
+    if isinstance(content, Text):
         rows = trimmed((file := Delimited(content, sep)).rows())
     else:
         file, rows = None, iter(choose_sheet(content, known, sheet, notes))
@@ -106,7 +106,7 @@ def load(
         columns = [np.array(column, object) for column in zip_longest(*cells, fillvalue="")]
         numbers = np.array(lines)
 
-    filled = np.column_stack([column != "" for column in columns])
+    filled = np.array([column != "" for column in columns]).T
     aside = _is_not_data(columns, filled, names)
     if skipped := [number for number, _ in top[:start]] + numbers[aside].tolist():
         notes.append(
@@ -233,7 +233,7 @@ def _all_names(
     """Return a name, perhaps empty, for every column, and refuse a row whose cells have shifted."""
     names = [" ".join(name.split()) for name in names]
     lengths = filled.shape[1] - filled[:, ::-1].argmax(axis=1)
-    width = len(names) or Counter(lengths.tolist()).most_common(1)[0][0]
+    width = len(names) or int(lengths[np.bincount(lengths)[lengths].argmax()])  # the commonest
     if not sep or (not names and np.mean(lengths == lengths.max()) > 0.1):
         width = int(lengths.max())  # the last column is often empty
     if width > 1 and (lengths == width + 1).all() and len(set(first)) == len(first):
