@@ -136,7 +136,9 @@ class Linear(Kernel):
         return inner_products(X, Z)
 
     def _sums(self, X: Points, centres: Points, weights: Floats) -> Floats:
-        return np.asarray(X @ (weights.T @ centres).T)
+        if weights.ndim == 2:  # several dense w could outgrow a wide sparse X
+            return super()._sums(X, centres, weights)
+        return np.asarray(X @ (weights @ centres))
 
     def _diagonal(self, X: Points) -> Floats:
         return squared_lengths(X)

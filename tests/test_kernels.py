@@ -58,3 +58,16 @@ def test_bad_arguments_are_named(make, message):
 def test_tanimoto_does_not_depend_on_the_unit(unit):
     sets = np.array([[1, 1, 0], [1, 0, 0]])
     assert kernels.Tanimoto()(unit * sets).round(12).tolist() == [[1, 0.5], [0.5, 1]]
+
+
+@pytest.mark.parametrize(
+    ("kernel", "points"),
+    [
+        (kernels.Linear(), np.arange(8.0).reshape(4, 2)),
+        (kernels.RBF(0.1) + kernels.Linear(), np.arange(8.0).reshape(4, 2)),
+        (kernels.Spectrum(2), ["abab", "abc", "xyz", "bcbc"]),
+    ],
+)
+def test_sums_take_several_columns_of_weights(kernel, points):
+    X, weights = kernel._points(points), np.array([[1.0, -2, 0], [3, 0.5, 1]])
+    assert_allclose(kernel._sums(X, X[:2], weights), kernel(points, points[:2]) @ weights)

@@ -1,4 +1,4 @@
-"""Eight floats handled as one value, which LLVM maps onto whatever SIMD the processor has.
+"""WIDTH floats handled as one value, which LLVM maps onto whatever SIMD the processor has.
 
 numba vectorises neither exp nor an argmax by itself, and does not keep sums in registers across an
 outer loop. With this type the loops can say exactly that. numba's cache does not notice changes to
