@@ -159,7 +159,7 @@ def as_labels(y: ArrayLike, rows: int, other: str = "X", name: str = "y") -> Lab
         missing = ~np.isfinite(labels)
     elif labels.dtype.kind == "O":
         missing = [_is_missing(label) for label in labels]
-    if np.any(missing):
+    if np.count_nonzero(missing):
         row = int(np.argmax(missing))
         raise ValueError(f"{name} has no usable label in row {row} ({labels[row]}). Drop that row.")
     if labels.dtype.kind == "O":

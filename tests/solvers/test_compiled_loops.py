@@ -32,7 +32,7 @@ def test_smo_reads_no_row_before_it_has_filled_it_and_leaves_some_empty(kernel):
     X, labels = datasets.blobs(301, separation=4)
     y, evaluator = np.where(labels == labels[0], 1.0, -1.0), Evaluator(kernel, X)
     K, source = evaluator.unfilled_gram(evaluator.formula)
-    K[~np.eye(*K.shape, dtype=bool)] = np.nan
+    K[:] = np.nan
     beta, residuals, bounds = np.zeros(301), y.copy(), (np.minimum(y, 0), np.maximum(y, 0))
     smo_loops.descend_directly(K, beta, residuals, *bounds, 1e-3, 10**6, source)
     assert_allclose(residuals, y - kernel(X) @ beta, atol=1e-9)

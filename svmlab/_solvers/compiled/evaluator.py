@@ -76,11 +76,10 @@ class Evaluator:
         return out[:, : len(self.points)].T.reshape(-1, *weights.shape[1:])
 
     def unfilled_gram(self, formula: loops.Formula) -> tuple[Floats, loops.Source]:
-        """Return a Gram matrix that has only its diagonal, and the source of its rows."""
-        count = len(self.points)
-        K = padded(count, count)
-        K.ravel()[:: K.shape[1] + 1] = self.kernel._diagonal(self.points)
-        return K, (formula, self._tiles, self.points, np.zeros(count, bool))
+        """Return room for the Gram matrix, and the source of its rows."""
+        count, diagonal = len(self.points), self.kernel._diagonal(self.points)
+        known = np.zeros(count, bool)
+        return padded(count, count), (formula, self._tiles, self.points, diagonal, known)
 
     def gram(self) -> Floats:
         """Return the Gram matrix, with its rows padded to a multiple of WIDTH entries."""

@@ -20,7 +20,8 @@ from svmlab._support.record import Flags, Floats
 
 POLYNOMIAL, GAUSSIAN, LAPLACIAN, EXP_OF_PRODUCT = range(4)
 Formula = tuple[int, float, float, int]  # kind, γ, coef0, degree
-Source = tuple[Formula, Floats, Floats, Flags]  # tiles, points, and which rows of K are known
+# What rows of K are made from: tiles, points, the diagonal, and which rows are known already.
+Source = tuple[Formula, Floats, Floats, Floats, Flags]
 Four = tuple[Lanes, Lanes, Lanes, Lanes]
 
 _TAYLOR = tuple(1 / math.factorial(n) for n in range(13))
@@ -99,7 +100,7 @@ def _four_columns(formula: Formula, tiles: Floats, tile: int, centres: Floats, f
 @inlined
 def require_row(source: Source, K: Floats, i: int) -> None:
     """Work out row i of the Gram matrix, unless that has been done."""
-    formula, tiles, points, is_known = source
+    formula, tiles, points, _, is_known = source
     if is_known[i]:
         return
     is_known[i], features = True, points.shape[1]

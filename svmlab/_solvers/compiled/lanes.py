@@ -60,7 +60,7 @@ def padded(rows: int, columns: int) -> Floats:
     """Return an empty matrix whose rows are whole lanes, none of which spans two cache lines."""
     width = (columns + WIDTH - 1) // WIDTH * WIDTH
     memory = np.empty(rows * width + WIDTH)
-    start = WIDTH - np.intp(memory.ctypes.data) // 8 % WIDTH
+    start = WIDTH - int(memory.ctypes.data) // 8 % WIDTH
     return memory[start : start + rows * width].reshape(rows, width)
 
 

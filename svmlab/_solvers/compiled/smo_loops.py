@@ -125,7 +125,7 @@ def optimise(
     """Run SMO on `rows`, whose Gram matrix is `K`, until their gap is down to `target`.
 
     It changes `beta` but not `residuals`. It returns the rows that moved, how far, and the steps.
-    Given a `source`, `K` need hold only its diagonal: rows are filled in as they are needed.
+    Given a `source`, `K` starts empty, and its rows are filled in as they are needed.
     """
     size, width = K.shape
     memory = padded(4, width)
@@ -134,10 +134,11 @@ def optimise(
     before, flat = np.empty(size), 1e-300
     for k, i in enumerate(rows):
         # Differences lose less to the tags than the residuals themselves would.
-        own[k], diagonal[k], before[k] = residuals[i] - residuals[rows[0]], K[k, k], beta[i]
+        own[k], before[k] = residuals[i] - residuals[rows[0]], beta[i]
+        diagonal[k] = K[k, k] if source is None else source[3][k]
         rises[k] = 0.0 if beta[i] < high[i] else BARRED
         falls[k] = 0.0 if beta[i] > low[i] else BARRED
-        flat = max(flat, 1e-13 * K[k, k])
+        flat = max(flat, 1e-13 * diagonal[k])
     flat = max(flat, 1e-150)
 
     i, j, move, steps = 0, 0, 0.0, 0
