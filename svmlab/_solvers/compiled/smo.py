@@ -155,8 +155,7 @@ def _descend(part: _Part, target: float, limit: int) -> int:
         elif part.gram is not None:
             taken = _with_gram(part.gram, part.state, target, steps)
         elif steps == 0 and (formula := _cheap_formula(part)):
-            K, source = part.evaluator.unfilled_gram(formula)
-            taken = loops.descend_directly(K, *part.state, target, 2 * len(K), source)
+            taken = _with_rows_on_demand(part, formula, target)
         elif _worth_caching(part):
             part.gram = part.block()
             continue
@@ -186,6 +185,12 @@ def _with_gram(K: Floats, state: _State, target: float, steps: int) -> int:
     if steps > size and size <= 2**TAG_BITS:
         return loops.descend_directly(K, *state, target, max(2 * size, min(steps, LONGEST_RUN)))
     return loops.descend_by_sets(K, *state, target, INNER_SET, size // 2)
+
+
+def _with_rows_on_demand(part: _Part, formula: Formula, target: float) -> int:
+    """Take the first steps, and return how many. Their rows of K are freed before K is stored."""
+    K, source = part.evaluator.unfilled_gram(formula)
+    return loops.descend_directly(K, *part.state, target, 2 * len(K), source)
 
 
 def _cheap_formula(part: _Part) -> Formula | None:
